@@ -14,7 +14,7 @@ from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.run_reader import RunReader
 
 
-class Scope(Corpus):
+class CorpusScope(Corpus):
     settings: Settings
 
     def __init__(self, root: Path, db: Database, settings: Settings) -> None:
@@ -37,7 +37,7 @@ class Scope(Corpus):
 @contextmanager
 def scoped(
     root: Path, settings: Settings, only: Collection[str] | None, exclude: Collection[str]
-) -> Iterator[Scope]:
+) -> Iterator[CorpusScope]:
     """Temporary views hide the other documents from every query on this connection."""
     with index.opened(root) as db:
         if only is not None or exclude:
@@ -51,4 +51,4 @@ def scoped(
                     f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table}"
                     f" WHERE +document_id {test} listed"
                 )
-        yield Scope(root, db, settings)
+        yield CorpusScope(root, db, settings)

@@ -48,6 +48,9 @@ class Traces:
         files = (name for source in self.sources for name in (source.filename, source.path) if name)
         return [f'document_id": "{self.document.id}', f"document_id={self.document.id}", *files]
 
+    def is_at(self, path: str) -> bool:
+        return any(source.path == path for source in self.sources)
+
     def has(self, quote: str) -> bool:
         return any(quote in text for text in self._texts)
 

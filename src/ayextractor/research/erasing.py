@@ -111,7 +111,9 @@ def _strip(run: ResearchFolder, traces: Traces) -> bool:
     elif (run.path / RESULT).exists():
         return False
     lost: dict[str, Any] = {"modules": {}, "warnings": [], "missing": [], "error": None}
-    run.save(manifest.model_copy(update=lost | {"steps_erased": True}))
+    asked["sources"] = [each for each in manifest.goal.sources if not traces.is_at(each)]
+    goal = manifest.goal.model_copy(update={"sources": asked["sources"]})
+    run.save(manifest.model_copy(update=lost | {"goal": goal, "steps_erased": True}))
     artifacts = {name: file for name, file in ARTIFACTS.items() if result and file in KEPT_FILES}
     write_view(
         run.path, view | {"query": asked, "iterations": [], "error": None, "artifacts": artifacts}
@@ -139,6 +141,8 @@ def _strip_answer(run: ResearchFolder, result: AskResult, traces: Traces) -> Non
     result.short_answer = result.short_answer and erased(result.short_answer)
     result.warnings = list(map(erased, result.warnings))
     result.missing = list(map(erased, result.missing))
+    result.files = [each for each in result.files if not traces.is_at(each.source)]
+    result.added = [each for each in result.added if not traces.is_at(each)]
     write_result(run, result)
     write_atomically(run.path / ANSWER, erased(_read(run.path / ANSWER).decode()))
 

@@ -51,6 +51,17 @@ def test_a_purge_erases_every_word_but_only_the_questions_that_cite_it(library, 
         api.replay(reading.run_id, library.path)
 
 
+def test_a_purge_takes_the_files_name_from_a_question_that_had_it_as_a_source(library, tmp_path):
+    files = [tmp_path / "ferry.txt", tmp_path / "blackbook.txt"]
+    for file, text in zip(files, (FERRY, SECRET), strict=True):
+        file.write_text(text, encoding="utf-8")
+    asked = library.ask("Who built the Kittiwake?", sources=list(map(str, files)))
+    removal = library.remove(library.add(files[1]).document_id, purge=True)
+    assert removal.runs_stripped == [asked.run_id]
+    assert files_holding(library.path, b"blackbook") == []
+    assert [each.source for each in answer_of(library, asked.run_id).files] == [str(files[0])]
+
+
 def test_a_question_that_never_read_the_document_still_replays(library, tmp_path):
     library.add(api.DocumentInput(content=FERRY))
     earlier = library.ask("Who built the Kittiwake?")

@@ -12,7 +12,7 @@ from ayextractor.graph.names import is_acronym
 from ayextractor.library.consolidation.contradictions import exact_contradictions
 from ayextractor.library.corpus_reader import Use, entities_named, uses_of
 from ayextractor.library.document_queries import count_documents
-from ayextractor.library.scope import Scope
+from ayextractor.library.scope import CorpusScope
 
 MOST_RELATED, NAMES_SHOWN = 5, 6
 LEAST_SHARED = 2
@@ -29,7 +29,7 @@ class Background(Frozen):
     """The closest first."""
 
 
-def background_of(scope: Scope, names: Sequence[str]) -> Background:
+def background_of(scope: CorpusScope, names: Sequence[str]) -> Background:
     """`names` are the document's proper names and terms, the most frequent first."""
     meant = {name: entities_named(scope.db, name) for name in names}
     uses = uses_of(scope.db, {entity for found in meant.values() for entity in found})
@@ -58,7 +58,7 @@ def background_of(scope: Scope, names: Sequence[str]) -> Background:
     )
 
 
-def _related(scope: Scope, document_id: str, shared: list[str]) -> RelatedDocument:
+def _related(scope: CorpusScope, document_id: str, shared: list[str]) -> RelatedDocument:
     record = scope.record(document_id)
     return RelatedDocument(
         document_id=document_id,
@@ -69,7 +69,7 @@ def _related(scope: Scope, document_id: str, shared: list[str]) -> RelatedDocume
     )
 
 
-def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[Contradiction]:
+def disagreements(scope: CorpusScope, claims: Mapping[str, Sequence[Claim]]) -> list[Contradiction]:
     """Where the library contradicts claims that are not in it yet, by their subject's name."""
     found = {}
     for name, own in claims.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.library.document_queries import titles
-from ayextractor.library.scope import Scope
+from ayextractor.library.scope import CorpusScope
 from ayextractor.nlp.words import ARTICLES, STOP_WORDS, words_in, words_of
 
 TELLING_WORDS = 5
@@ -22,7 +22,7 @@ class CitedDocument(Frozen):
     title: str
 
 
-def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
+def cited_in(scope: CorpusScope, text: str, own_title: str) -> list[CitedDocument]:
     """A title that several documents have, this one included, points at none of them."""
     names = _names(scope)
     for name in _forms(own_title):
@@ -45,7 +45,7 @@ def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
     return found
 
 
-def _names(scope: Scope) -> dict[Words, set[str]]:
+def _names(scope: CorpusScope) -> dict[Words, set[str]]:
     names = defaultdict(set)
     for document_id, title, filename in titles(scope.db):
         for name in (*_forms(title), words_of(filename)):

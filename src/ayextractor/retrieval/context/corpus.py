@@ -7,7 +7,7 @@ from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
 from ayextractor.library.consolidation.dossier import dossier_of
 from ayextractor.library.findings import TNode
-from ayextractor.library.scope import Scope
+from ayextractor.library.scope import CorpusScope
 from ayextractor.retrieval.context.entities import Ranked
 from ayextractor.retrieval.context.models import CorpusContext
 
@@ -15,7 +15,7 @@ MOST_ENTITIES, MOST_EDGES, MOST_TOPICS = 5, 12, 8
 
 
 def corpus_knowledge(
-    scope: Scope, entities: Sequence[Ranked], hits: Sequence[SearchHit], *, is_broad: bool
+    scope: CorpusScope, entities: Sequence[Ranked], hits: Sequence[SearchHit], *, is_broad: bool
 ) -> tuple[CorpusContext | None, list[Contradiction]]:
     """Topics and inferred relations are those of the last consolidation, if there was one."""
     shared = [entity for entity in entities if len({u.document_id for u in entity.uses}) > 1]
@@ -56,7 +56,7 @@ def _is_specific(entity: Entity) -> bool:
     return entity.proper or " " in entity.canonical_name
 
 
-def _is_relevant(edge: Edge, chosen: Collection[str], scope: Scope) -> bool:
+def _is_relevant(edge: Edge, chosen: Collection[str], scope: CorpusScope) -> bool:
     joins_chosen = edge.source in chosen and edge.target in chosen
     return (joins_chosen or edge.corroboration > 1) and all(map(scope.shows, edge.document_ids))
 
@@ -69,7 +69,7 @@ def _is_in(contradiction: Contradiction, hits: Sequence[SearchHit]) -> bool:
     )
 
 
-def _topics_of(scope: Scope, entities: Sequence[Ranked]) -> list[TNode]:
+def _topics_of(scope: CorpusScope, entities: Sequence[Ranked]) -> list[TNode]:
     about = (findings.about(scope.db, entity.id, TNode) for entity in entities[:MOST_ENTITIES])
     finest = (max(topics, key=lambda topic: len(topic.path)) for topics in about if topics)
     return list({topic.id: topic for topic in finest}.values())

@@ -10,7 +10,7 @@ import networkx as nx
 
 from ayextractor.library.corpus_reader import Use, uses_of
 from ayextractor.library.graph_queries import add_neighbours, profiled_entities
-from ayextractor.library.scope import Scope
+from ayextractor.library.scope import CorpusScope
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.context.scoring import composite_score, ppr_score
 
@@ -38,7 +38,7 @@ class Ranked(NamedTuple):
 
 
 def neighbourhood(
-    scope: Scope, names: Sequence[QueryName], matched: Collection[str]
+    scope: CorpusScope, names: Sequence[QueryName], matched: Collection[str]
 ) -> "nx.Graph[str]":
     """Two steps from these. An edge has a `weight`, and the `claims` that it rests on."""
     seeds = {*matched, *(key for name in names for key in name.ids)}
@@ -63,7 +63,7 @@ def paths_between(graph: "nx.Graph[str]", names: Sequence[QueryName]) -> Iterato
 
 
 def ranked(
-    scope: Scope,
+    scope: CorpusScope,
     graph: "nx.Graph[str]",
     names: Sequence[QueryName],
     matched: Mapping[str, float],
@@ -86,14 +86,14 @@ def ranked(
     return _best(scope, uses, scores, named)
 
 
-def most_salient(scope: Scope) -> list[Ranked]:
+def most_salient(scope: CorpusScope) -> list[Ranked]:
     """For a query that names nothing: those that the documents dwell on most."""
     count = CANDIDATES_PER_PLACE * scope.settings.rag_retrieval_top_k_entities
     uses = uses_of(scope.db, profiled_entities(scope.db, count))
     return _best(scope, uses, dict(_composite_scores(scope, uses)), ())
 
 
-def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
+def profiles(scope: CorpusScope, entities: Sequence[Ranked]) -> list[SearchResult]:
     return [
         SearchResult(
             source_type="entity_profile",
@@ -111,7 +111,7 @@ def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
 
 
 def _composite_scores(
-    scope: Scope, uses: Mapping[str, Sequence[Use]]
+    scope: CorpusScope, uses: Mapping[str, Sequence[Use]]
 ) -> Iterator[tuple[str, float]]:
     settings, now = scope.settings, datetime.now(UTC)
     documents = {use.document_id for group in uses.values() for use in group}
@@ -129,7 +129,7 @@ def _composite_scores(
 
 
 def _best(
-    scope: Scope,
+    scope: CorpusScope,
     uses: Mapping[str, list[Use]],
     scores: Mapping[str, float],
     named: Collection[str],

@@ -10,7 +10,7 @@ from ayextractor.core.models import CitedClaim, SearchHit
 from ayextractor.graph.digests.ranking import sentence_of
 from ayextractor.library.corpus_reader import claims_by_id
 from ayextractor.library.knowledge import claims_with_entities
-from ayextractor.library.scope import Scope
+from ayextractor.library.scope import CorpusScope
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.nlp.words import content_terms
@@ -47,7 +47,7 @@ class Fact(NamedTuple):
         )
 
 
-def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
+def in_hits(scope: CorpusScope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
     """The best first, one for each sentence."""
     asked, found = content_terms(query), []
     for rank, hit in enumerate(hits, 1):
@@ -59,7 +59,7 @@ def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
 
 
 def along(
-    scope: Scope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
+    scope: CorpusScope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
 ) -> Iterator[Fact]:
     """The best claim for each step of the paths, in their order."""
     for step in (step for path in paths for step in pairwise(path)):
@@ -76,6 +76,6 @@ def distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list(first.values())
 
 
-def _best(scope: Scope, query: str, facts: Sequence[Fact]) -> list[Fact]:
+def _best(scope: CorpusScope, query: str, facts: Sequence[Fact]) -> list[Fact]:
     matches = best_matches(query, [fact.text for fact in facts], scope.settings)
     return [facts[at]._replace(score=score) for at, score in matches.items()]

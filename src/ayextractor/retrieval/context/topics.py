@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from ayextractor.core.models import SearchHit
 from ayextractor.library.document_queries import titles, with_most_claims
-from ayextractor.library.scope import Scope
+from ayextractor.library.scope import CorpusScope
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.nlp.words import content_terms
@@ -25,7 +25,7 @@ class _Topic:
     is_top: bool
 
 
-def main_topics(scope: Scope) -> list[SearchResult]:
+def main_topics(scope: CorpusScope) -> list[SearchResult]:
     """The first topic of each of the fullest documents, then the second of each, and so on."""
     count = scope.settings.rag_retrieval_top_k_communities
     ranked = [
@@ -36,7 +36,7 @@ def main_topics(scope: Scope) -> list[SearchResult]:
     return sorted(ranked, key=lambda result: -result.score)[:count]
 
 
-def about(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
+def about(scope: CorpusScope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
     """The topics of the hits' documents that match the query."""
     count, asked = scope.settings.rag_retrieval_top_k_communities, content_terms(query)
     documents = list(dict.fromkeys(hit.document_id for hit in hits))[:DOCUMENTS_READ]
@@ -52,7 +52,7 @@ def about(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[SearchRes
     return [topic.result for topic in kept[:count]]
 
 
-def documents_called(scope: Scope, terms: Collection[str]) -> list[str]:
+def documents_called(scope: CorpusScope, terms: Collection[str]) -> list[str]:
     """Those whose title or file name is all that a query speaks of."""
     wanted = set(terms)
     return [
@@ -65,7 +65,7 @@ def documents_called(scope: Scope, terms: Collection[str]) -> list[str]:
     ]
 
 
-def _topics(scope: Scope, document_id: str) -> Iterator[_Topic]:
+def _topics(scope: CorpusScope, document_id: str) -> Iterator[_Topic]:
     """A document that is too short to have communities is its own one topic."""
     reader, record = scope.reader(document_id), scope.record(document_id)
 
