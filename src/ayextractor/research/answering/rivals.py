@@ -17,7 +17,7 @@ from ayextractor.research.sources.graph import named_in
 NEARLY_AS_RELEVANT, UNRELATED = 2.5, -2
 """In the reranker's log-odds."""
 MOST_RIVALS = 2
-SURE = 0.5
+SURE, STANDS_ALONE = 0.5, 0.8
 ALIKE = 0.3
 """Two sentences that share fewer of their terms than this speak of different things."""
 MORE_TRUST = 1.5
@@ -65,7 +65,7 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
             return Rivalry("dispute", sides, preferred=later, why="the later")
         if known or is_apart:
             weighed = await _weighed(reader, sides, known)
-            if is_alike or weighed.kind == "dispute":
+            if weighed.kind == "dispute" or (is_alike and await _stands(reader, reading, sides[1])):
                 return weighed
     return None
 
@@ -77,6 +77,12 @@ async def _weighed(reader: Reader, sides: list[Side], known: Contradiction | Non
         return Rivalry("several", sides)
     trusted = better_supported(reader.sources, sentences)
     return Rivalry("dispute", sides, preferred=trusted, why="the more trusted")
+
+
+async def _stands(reader: Reader, reading: Reading, rival: Side) -> bool:
+    """A rival that contradicts nothing may be a misreading, so it gets all the reader's checks."""
+    own = await reader.read(reading.question, [reader.sources.passages[rival.sentence.id]])
+    return own.right >= STANDS_ALONE and overlap(own.answer, rival.answer) > 0
 
 
 def better_supported(sources: Sources, sides: list[SearchHit]) -> int | None:
