@@ -35,7 +35,7 @@ def test_answers_and_key_facts_of_one_library_keep_their_floors(tmp_path):
     figures = json.loads(line)
     assert figures["right"] >= 45 and figures["wrong"] <= 20, figures
     assert figures["evidence"] >= 70 and figures["missed"] <= 25, figures
-    assert figures["declined"] >= 60 and figures["key_facts"] >= 50, figures
+    assert figures["declined"] >= 60 and figures["key_facts"] >= 64, figures
 
 
 def test_the_traps_hold():

@@ -114,9 +114,12 @@ EXPORTERS: dict[str, BaseGraphExporter] = {
 def exporter_named(name: str, besides: Sequence[str] = ()) -> BaseGraphExporter:
     """One of ours, or the class that a plugin has registered as `exporter.NAME`.
 
+    A plugin's is also found by its files' ending.
     `besides` are the formats that the caller writes itself, for the message.
     """
     added = {id.partition(".")[2]: kind for id, kind in registry.classes("exporter").items()}
+    endings = (key for key in added if added[key]().file_extension.lower() == f".{name}")
+    name = name if name in EXPORTERS or name in added else next(endings, name)
     if name not in (known := [*EXPORTERS, *added]):
         raise ConfigurationError(
             f"there is no graph format {name!r}", fix=f"name one of {', '.join([*known, *besides])}"

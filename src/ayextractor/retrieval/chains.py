@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ayextractor.library.passage_rows import Rows, Scores
+from ayextractor.library.passage_rows import Mask, Rows, Scores
 from ayextractor.retrieval.coverage import Coverage
 from ayextractor.retrieval.features import Signals, first_signals, step_signals
-from ayextractor.retrieval.links import links_from
+from ayextractor.retrieval.links import LINK_SIGNALS, links_from
 from ayextractor.retrieval.query_state import QueryState, best
 
 SEEDS, BEAM = 8, 5
@@ -26,6 +26,8 @@ BY_WORDS, BY_MEANING, BY_LINKS = 150, 50, 80
 LEAST_LIKELY = 0.02
 RERANKER_WEIGHT = 0.3
 """Of the best score among a chain's passages. The model cannot judge a later step."""
+UNRELATED_PENALTY = 10
+"""The fit, on large libraries, never sees a chain that has only unrelated passages to take."""
 LEAST_CHAINED, MOST_CHAINED, CHAINED_WITHOUT_RERANKER = 0.1, 0.85, 2 / 3
 WEIGHTS = Path(__file__).with_name("weights.json")
 PARTS = ("first", "second", "later")
@@ -74,6 +76,7 @@ def grow(
         if len(levels) == 1:
             relevance = state.relevance(rows)
             scores += RERANKER_WEIGHT * np.maximum(relevance[places], relevance)
+        scores -= UNRELATED_PENALTY * _are_unrelated(signals)
         np.put_along_axis(scores, places, -np.inf, axis=1)
         chances = _softmax(scores) if len(levels) == 1 else _unless_complete(scores, chains)
         levels.append(Level(list(chains), rows, signals, chances))
@@ -127,6 +130,13 @@ def _chained(state: QueryState, pairs: Level, weights: Mapping[str, float]) -> f
     signals = chained_signals(state, pairs)
     odds = sum(weight * signals[name] for name, weight in weights.items())
     return LEAST_CHAINED + (MOST_CHAINED - LEAST_CHAINED) * (1 + math.tanh(odds / 2)) / 2
+
+
+def _are_unrelated(signals: Signals) -> Mask:
+    """No name links the two, and one of them adds none of the query's words to the other."""
+    is_linked = sum(signals[name] for name in LINK_SIGNALS) > 0
+    is_needed = (signals["adds: words"] > 0) & (signals["so far: words"] > 0)
+    return np.asarray(~(is_linked | is_needed))
 
 
 def _promising(state: QueryState, coverage: Coverage, row: int) -> Rows:

@@ -209,3 +209,22 @@ def test_an_answer_that_stands_only_in_the_title_is_cited_there(tmp_path):
     result = library_of(tmp_path, text).ask("When was the Harbour Code published?")
     assert result.short_answer == "June 1991"
     assert result.citations[0].quote == "Harbour Code of June 1991"
+
+
+def test_a_merge_of_unlike_names_reaches_disputes_later_steps_and_the_ranking(tmp_path):
+    library = library_of(
+        tmp_path,
+        "# Brightwater Marine\n\nBrightwater Marine was founded by Elena Marsh in 1987. "
+        "Brightwater Marine builds ferries. Brightwater Marine has 120 employees.",
+        "# Quince Shipping\n\nQuince Shipping operates the ferry Kittiwake. "
+        "Quince Shipping has 450 employees.",
+        "# Hospital news\n\nJohn Carter is a surgeon at Leeds General Hospital.",
+        "# Jazz notes\n\nNina Holt plays the trumpet in the Blue Owl Quartet.",
+    )
+    library.merge("Brightwater Marine", "Quince Shipping")
+    question = "How many employees does Quince Shipping have?"
+    assert {hit.filename for hit in library.search(question).hits[:2]} == {"0.md", "1.md"}
+    (conflict,) = library.ask(question).conflicts
+    assert {side.filename for side in conflict.sides} == {"0.md", "1.md"}
+    founder = library.ask("Who founded the company that operates the Kittiwake?")
+    assert founder.short_answer == "Elena Marsh"

@@ -19,6 +19,7 @@ from ayextractor.research.answering.sentences import find_words, touches
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.answering.steps import Hop, first_step
 from ayextractor.research.query_text import keywords
+from ayextractor.research.sources.graph import names_known
 from ayextractor.research.tables.results import Computed
 
 LIKELY = "These passages are the likeliest to answer it."
@@ -109,6 +110,8 @@ class Factual:
             step := await first_step(self.reader, question, passages)
         ):
             self.steps.append(step)
+            known = await names_known(self.reader.models.ctx, step.name)
+            self.reader.sources.step_aliases.update(known)
             if step.rest not in self.reader.sources.knowledge.rankings and not self.is_last_loop:
                 return step
             question, passages = step.rest, self._after(step)

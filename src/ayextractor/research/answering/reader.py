@@ -144,15 +144,18 @@ class Reader:
 
     async def glance(self, question: str, sentences: Sequence[SearchHit]) -> Generated | None:
         """What a few sentences answer by themselves."""
-        (reply,) = await self.models.generate(_prompt(ANSWER_OR_NOT, question, sentences))
+        text = " ".join(sentence.text_in_context for sentence in sentences)
+        asked = _in_the_words_of(text, question, self.sources.names(question))
+        (reply,) = await self.models.generate(_prompt(ANSWER_OR_NOT, asked, sentences))
         return None if reply.text.lower() in REFUSALS else reply
 
     async def skim(
         self, question: str, passages: Sequence[SearchHit]
     ) -> tuple[Generated, list[Scored]]:
         """The likeliest answer, unchecked, with the sentences that were read."""
-        (reply,) = await self.models.generate(_prompt(ANSWER, question, passages))
-        return reply, await self.scored(question, passages)
+        asked = _with_aliases(question, self.sources.names(question), passages)
+        (reply,) = await self.models.generate(_prompt(ANSWER, asked, passages))
+        return reply, await self.scored(asked, passages)
 
     def in_full(self, reading: Reading) -> tuple[str, SearchHit]:
         """The answer, with the whole of a list that it opens, and the words to cite for it."""

@@ -55,7 +55,7 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
             continue
         if (sides := await _differing(reader, reading, rival)) is None:
             if is_dated and (known or is_alike) and (sides := _changed(sources, reading, rival)):
-                return await _weighed(reader, sides, known)
+                return await _weighed(reader, names, sides, known)
             continue
         if namesakes:
             name, *subjects = namesakes
@@ -64,19 +64,29 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
         if (later := _superseding(sources, sides, known)) is not None:
             return Rivalry("dispute", sides, preferred=later, why="the later")
         if known or is_apart:
-            weighed = await _weighed(reader, sides, known)
+            weighed = await _weighed(reader, names, sides, known)
             if weighed.kind == "dispute" or (is_alike and await _stands(reader, reading, sides[1])):
                 return weighed
     return None
 
 
-async def _weighed(reader: Reader, sides: list[Side], known: Contradiction | None) -> Rivalry:
+async def _weighed(
+    reader: Reader, names: list[Name], sides: list[Side], known: Contradiction | None
+) -> Rivalry:
     sentences = [side.sentence for side in sides]
-    wordings = (_wording(reader.sources, each.body, each) for each in sentences)
+    wordings = (_wording(reader.sources, _as_asked(each.body, names), each) for each in sentences)
     if not (known or await reader.models.disagree(*wordings)):
         return Rivalry("several", sides)
     trusted = better_supported(reader.sources, sentences)
     return Rivalry("dispute", sides, preferred=trusted, why="the more trusted")
+
+
+def _as_asked(text: str, names: list[Name]) -> str:
+    """With the question's name for an entity, since the judge cannot know that two are one."""
+    for name in (name for name in names if not Name(name.text).is_in(text)):
+        if written := [alias for alias in name.aliases if alias in text]:
+            text = text.replace(max(written, key=len), name.text)
+    return text
 
 
 async def _stands(reader: Reader, reading: Reading, rival: Side) -> bool:

@@ -12,6 +12,7 @@ from ayextractor.research.names import Name, codes_in, names_in
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.stage_outputs import Knowledge, SourceDocument
 from ayextractor.research.state import Intent
+from ayextractor.retrieval.synonyms import synonyms_of
 
 OPENING_CHARACTERS = 80
 
@@ -21,6 +22,8 @@ class Sources:
     intent: Intent
     knowledge: Knowledge
     texts: Mapping[str, SourceText]
+    step_aliases: dict[str, list[str]] = field(default_factory=dict)
+    """The library's other names for those that the steps of a question have found."""
     _sentences: dict[str, list[SearchHit]] = field(default_factory=dict)
     _shares: dict[tuple[str, str], float] = field(default_factory=dict)
 
@@ -61,8 +64,8 @@ class Sources:
 
     def names(self, question: str) -> list[Name]:
         """What the answer to a question has to be about."""
-        aliases = self.intent.aliases
-        known = {name: aliases.get(name) for name in self.intent.entities}
+        aliases = self.step_aliases | self.intent.aliases
+        known = dict.fromkeys([*self.intent.entities, *self.step_aliases])
         found = [*names_in(question, known), *codes_in(question)]
         return [Name(name, aliases.get(name, ())) for name in dict.fromkeys(found)]
 
@@ -117,12 +120,16 @@ class Sources:
         opening = f"{heading}. {target.body[:OPENING_CHARACTERS]}"
         names = self.proper_names_in(source.body)
         names += [heading] * (heading.istitle() and heading in source.body)
-        shared = (name for name in names if name in opening)
+        shared = (name for name in names if any(each in opening for each in self._synonyms(name)))
         given = list(asked)
         return next(
             (name for name in shared if not any(a.is_in(name) or name in a.text for a in given)),
             None,
         )
+
+    def _synonyms(self, name: str) -> list[str]:
+        owners = [entity for entity in self.knowledge.graph.entities if name in entity.names]
+        return [name, *synonyms_of(name, owners)]
 
     def citation(self, passage: SearchHit) -> Citation:
         url = self.texts[passage.document_id].origin.url
