@@ -101,7 +101,8 @@ def test_a_plugin_adds_a_graph_format_for_documents_and_for_the_library(tmp_path
     settings = Settings(plugins_dir=tmp_path, graph_export_formats="pajek")
     library = api.Library(tmp_path / "out", settings=settings)
     result = library.add(api.DocumentInput(content="Norvane Marine built the Kittiwake."))
-    for file in (result.graph_path.with_suffix(".net"), library.export(tmp_path / "all", "pajek")):
+    exports = library.export(tmp_path / "all", "pajek"), library.export(tmp_path / "all.net")
+    for file in (result.graph_path.with_suffix(".net"), *exports):
         assert nx.read_pajek(file).number_of_edges() >= 1
     with pytest.raises(ConfigurationError, match="cypher, pajek, csv"):
         library.export(tmp_path / "all.dot")
