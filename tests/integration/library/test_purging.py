@@ -62,6 +62,15 @@ def test_a_purge_takes_the_files_name_from_a_question_that_had_it_as_a_source(li
     assert [each.source for each in answer_of(library, asked.run_id).files] == [str(files[0])]
 
 
+def test_a_question_whose_result_is_unreadable_cannot_be_cleared_and_is_deleted(library):
+    library.add(api.DocumentInput(content=FERRY))
+    secret = library.add(api.DocumentInput(content=SECRET))
+    asked = library.ask("Who built the Kittiwake?")
+    (asked.run_dir / "outputs" / "result.json").write_text('{"result": {"answer": "Zorblat"}}')
+    assert library.remove(secret.document_id, purge=True).runs_erased == [asked.run_id]
+    assert files_holding(library.path, b"zorblat") == []
+
+
 def test_a_question_that_never_read_the_document_still_replays(library, tmp_path):
     library.add(api.DocumentInput(content=FERRY))
     earlier = library.ask("Who built the Kittiwake?")

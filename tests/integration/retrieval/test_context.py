@@ -35,6 +35,14 @@ def test_a_factual_question_gets_evidence_and_both_sides_of_a_dispute(library):
     assert any("240" in dispute and "180" in dispute for dispute in found.contradictions)
 
 
+def test_a_passage_on_another_matter_is_no_evidence(tmp_path):
+    small = api.Library(tmp_path)
+    for text in ("The Kittiwake carries 240 passengers.", "Nina Holt plays the trumpet."):
+        small.add(api.DocumentInput(content=text))
+    (excerpt,) = small.context(PASSENGERS).chunk_excerpts
+    assert "240" in excerpt
+
+
 def test_a_filter_hides_the_other_documents_from_every_tier(library):
     found = library.context(PASSENGERS, tags=["official"])
     assert "240" in found.assembled_text

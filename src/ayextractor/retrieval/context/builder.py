@@ -16,7 +16,7 @@ from ayextractor.retrieval.context.assembly import assemble_context, shares_for
 from ayextractor.retrieval.context.corpus import corpus_knowledge
 from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.context.query_types import plan_retrieval, query_type, subject_terms
-from ayextractor.retrieval.query_state import readable
+from ayextractor.retrieval.query_state import NO_ANSWER, readable
 from ayextractor.retrieval.search import search_library
 
 PASSAGE_POOL = 12
@@ -48,7 +48,7 @@ def build_context(
         found = search_library(
             root, query, settings, limit=limit, document_ids=only, exclude=exclude
         )
-        hits, warnings = found.hits, found.warnings
+        hits, warnings = _related(found.hits), found.warnings
     passages = [_passage(hit) for hit in hits if hit.text != hit.section][:shown]
 
     with scoped(root, settings, called or only, exclude) as scope:
@@ -103,6 +103,13 @@ def _names(root: Path, query: str) -> Sequence[entities.QueryName]:
             ids = [entity.id for entity in match.entities]
             names[tuple(ids)] = entities.QueryName(ids, 1 if is_proper else NOUN_WEIGHT)
     return list(names.values())[:MOST_NAMES]
+
+
+def _related(hits: list[SearchHit]) -> list[SearchHit]:
+    """Search fills its list. Beside a hit that answers, one on another matter is no evidence."""
+    if not any((hit.reranker_score or 0) > 0 for hit in hits):
+        return hits
+    return [hit for hit in hits if hit.connections or (hit.reranker_score or 0) > NO_ANSWER]
 
 
 def _passage(hit: SearchHit) -> SearchResult:
