@@ -86,7 +86,7 @@ CREATE VIRTUAL TABLE passage_words USING fts5 (words, content = '', columnsize =
     tokenize = "ascii tokenchars '.#+'");
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
-RULES_VERSION = 11
+RULES_VERSION = 12
 """Raise it when the same files give other rows, so that every index is made again."""
 SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode() + SHARED_WORDS) >> 1
 

@@ -212,7 +212,8 @@ def _key_rows(contribution: Contribution) -> Iterator[tuple[int, str, int]]:
     for cited, subject, target, named in contribution.claims:
         for node in named:
             member, is_subject = members[node], node == subject
-            other_end = partial(members.get, target if subject in (node, None) else subject)
+            ends = (members[end] for end in (subject, target) if end not in (node, None))
+            other_end = partial(max, list(ends), key=lambda end: end.proper, default=None)
             found = answers_in(
                 cited, names[node], language, is_subject and member.proper, other_end
             )

@@ -109,9 +109,10 @@ def test_an_export_goes_through_a_link_and_leaves_it_in_place(library, file, tmp
     assert "Kittiwake" in real.read_text(encoding="utf-8")
 
 
-def test_an_error_page_saved_as_a_pdf_is_pointed_out(library, file):
+def test_an_error_page_saved_as_a_pdf_is_refused(library, file):
     page = "<html><body><h1>403 Forbidden</h1><p>You may not view this file.</p></body></html>"
-    assert "its content is html" in library.add(file("paper.pdf", page)).warnings[0]
+    with pytest.raises(api.AyExtractorError, match="a web page, and not the PDF"):
+        library.add(file("paper.pdf", page))
 
 
 def test_a_removed_document_comes_back_only_when_it_is_added_again(library, file):

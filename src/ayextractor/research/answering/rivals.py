@@ -7,7 +7,7 @@ from typing import Literal
 from ayextractor.core.models import Contradiction
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.library.differences import Wording, supersedes
-from ayextractor.nlp.words import content_terms, numbers_in
+from ayextractor.nlp.words import ARTICLES, content_terms, numbers_in, words_of
 from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.sentences import as_written, find_words, overlap, touches
 from ayextractor.research.answering.sources import Sources
@@ -65,7 +65,7 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
             return Rivalry("dispute", sides, preferred=later, why="the later")
         if known or is_apart:
             weighed = await _weighed(reader, names, sides, known)
-            if weighed.kind == "dispute" or (is_alike and await _stands(reader, reading, sides[1])):
+            if weighed.kind == "dispute" or (is_alike and await _stands(reader, reading, *sides)):
                 return weighed
     return None
 
@@ -89,10 +89,20 @@ def _as_asked(text: str, names: list[Name]) -> str:
     return text
 
 
-async def _stands(reader: Reader, reading: Reading, rival: Side) -> bool:
-    """A rival that contradicts nothing may be a misreading, so it gets all the reader's checks."""
+async def _stands(reader: Reader, reading: Reading, first: Side, rival: Side) -> bool:
+    """A rival that contradicts nothing may be a misreading, so it gets all the reader's checks.
+
+    Unless it is a figure, it also has to stand in the same slot: built in X is not built for Y.
+    """
+    if not numbers_in(rival.answer) and _word_before(first) != _word_before(rival):
+        return False
     own = await reader.read(reading.question, [reader.sources.passages[rival.sentence.id]])
     return own.right >= STANDS_ALONE and overlap(own.answer, rival.answer) > 0
+
+
+def _word_before(side: Side) -> list[str]:
+    start, _ = find_words(side.answer, side.sentence.body) or (0, 0)
+    return [word for word in words_of(side.sentence.body[:start]) if word not in ARTICLES][-1:]
 
 
 def better_supported(sources: Sources, sides: list[SearchHit]) -> int | None:
