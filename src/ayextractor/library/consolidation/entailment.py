@@ -31,8 +31,6 @@ from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.models.local.generator import Generator
 from ayextractor.nlp.measures import DATE, Measure
 
-VERSION = 2
-"""Raise it when the same sentences can get other verdicts."""
 SECOND_OPINION = GENERATORS["small"]
 FOLLOWS = (
     '{}\n\nBased on the paragraph above can we conclude that "{}"?\n\n'

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.engine.context import Context
-from ayextractor.library.consolidation import entailment
+from ayextractor.library.consolidation.contradictions import CHECK_VERSION
+from ayextractor.library.consolidation.entailment import Judge
 from ayextractor.library.differences import Wording
 from ayextractor.models.local import catalog
 from ayextractor.models.local.encoders import AnswerSpan, PairClassifier, SpanReader
@@ -80,8 +81,8 @@ class Models:
         model = catalog.GENERATORS[self.size]
         verdict: bool = await self._call(
             "disagree",
-            [entailment.VERSION, model, one.text, other.text],
-            lambda *where: entailment.Judge(*where, generator=model).disagree(one, other),
+            [CHECK_VERSION, model, one.text, other.text],
+            lambda *where: Judge(*where, generator=model).disagree(one, other),
         )
         return verdict
 
